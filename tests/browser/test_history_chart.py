@@ -6,13 +6,23 @@ from governance.rules.words import Label
 from governance.services.calibrating.course import course
 from governance.services.files import imports
 from governance.ui.calibration.events import events
+from governance.ui.calibration.panels import CROWD
 from governance.ui.calibration.timeline import figure
 
 
-def legend_once_checked(team):
+def checked(team):
     so_far = course(team.owner, "polite")
-    checked = Figure(figure(so_far.points, list(events(so_far))).to_dict())
-    return {trace.name for trace in checked.data if trace.showlegend}
+    return Figure(figure(so_far.points, list(events(so_far))).to_dict())
+
+
+def legend_once_checked(team):
+    return {trace.name for trace in checked(team).data if trace.showlegend}
+
+
+def review_weekly(team, weeks):
+    for _ in range(weeks):
+        team.clock.advance(weeks=1)
+        team.bring(team.rows(14, 6))
 
 
 def test_every_kind_of_mark_is_valid_plotly(team):
@@ -26,3 +36,27 @@ def test_every_kind_of_mark_is_valid_plotly(team):
     imports.withdraw_import(team.owner, team.bring(team.rows(10, 10, missed=10)).id, "The wrong file.")
     marks = {"Calibration", "Review", "Hint", "As corrected", "Withdrawn", "Signed decision", "New judge", "Alarm"}
     assert legend_once_checked(team) == marks
+
+
+def test_every_point_has_its_range_once_and_no_band_covers_a_break(team):
+    team.blocking()
+    review_weekly(team, CROWD)
+    team.clock.advance(weeks=3)
+    review_weekly(team, 2)
+    calibration, *reviews = [point.figures.tnr for point in course(team.owner, "polite").points]
+
+    bad_cases = [trace for trace in checked(team).data if trace.yaxis == "y"]
+    (band,) = [trace.y for trace in bad_cases if trace.fill]
+    assert list(band) == [rate.upper for rate in reviews[:CROWD]] + [rate.lower for rate in reviews[:CROWD]]
+    whiskers = {trace.marker.symbol: trace.error_y.arrayminus for trace in bad_cases if trace.error_y.arrayminus}
+    assert whiskers == {"diamond": (1 - calibration.lower,), "circle": tuple(1 - r.lower for r in reviews[CROWD:])}
+
+
+def test_the_bar_steps_where_a_plan_changed_it(team):
+    team.blocking()
+    team.clock.advance(weeks=1)
+    team.plan(tnr=0.85)
+    team.bring(team.rows())
+    raised = course(team.owner, "polite").points[-1].at.isoformat()
+    bad, good = [trace for trace in checked(team).data if trace.line.dash == "dash"]
+    assert (bad.y, bad.x[1], good.y) == ((0.8, 0.85, 0.85), raised, (0.8, 0.8))

@@ -60,3 +60,11 @@ def lane(happened: list[Event]) -> Iterator[Trace]:
                 "marker": {"symbol": symbol, "size": 12, "color": colour},
                 "cliponaxis": False,
             }
+
+
+def guides(happened: list[Event]) -> Iterator[dict[str, Any]]:
+    """A dotted line from each event down through both panels. One shape for each kind is quicker to draw."""
+    for kind, (_, colour) in EVENTS.items():
+        if path := "".join(f"M{event.at:%Y-%m-%d_%H:%M:%S},0V0.92" for event in happened if event.kind == kind):
+            line = {"color": colour, "width": 1, "dash": "dot"}
+            yield {"type": "path", "path": path, "yref": "paper", "layer": "below", "line": line}
