@@ -2,14 +2,14 @@
 
 import streamlit as st
 
-from governance.services.alerting.overview import first_steps
+from governance.services.alerting.overview import first_steps, today
 from governance.ui.overview import needs, steps, tiers
 from governance.ui.session import caller
 
 st.title("Overview")
-so_far = first_steps(caller())
+so_far, now = first_steps(caller()), today(caller(), tiers.SHOWN)
 if not all(so_far.done):
     steps.show(so_far)
 if so_far.key:
-    needs.show()
-tiers.show()
+    needs.show(now.items, now.titles)
+tiers.show(now.glance)

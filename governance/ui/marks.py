@@ -49,7 +49,7 @@ def show_checks(checks: Iterable[Check]) -> None:
 def name_link(page: str, name: str, /, **query: object) -> None:
     """A row's own name as the way into it, without the page's icon on every row."""
     given = {field: str(value) for field, value in query.items()}
-    st.page_link(PLACES[page].page(), label=f":blue[**{plain(name)}**]", icon="", query_params=given)
+    st.page_link(PLACES[page].target, label=f":blue[**{plain(name)}**]", icon="", query_params=given)
 
 
 def title_bar(title: str) -> DeltaGenerator:
@@ -62,4 +62,4 @@ def title_bar(title: str) -> DeltaGenerator:
 
 def heading(title: str, back: str, to: str) -> None:
     """For a page's inner view: its own title, and the way back to the list."""
-    title_bar(plain(title)).page_link(PLACES[to].page(), label=f":blue[{back}]", icon=":material/arrow_back:")
+    title_bar(plain(title)).page_link(PLACES[to].target, label=f":blue[{back}]", icon=":material/arrow_back:")

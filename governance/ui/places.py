@@ -1,6 +1,7 @@
 """The dashboard's pages: where each is, and who is shown it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import streamlit as st
@@ -33,6 +34,11 @@ class Place:
             default=self.path == FIRST,
             visibility="visible" if listed else "hidden",
         )
+
+    @cached_property
+    def target(self) -> StreamlitPage:
+        """For links. Making a page reads the disk, and only the menu needs new ones on every run."""
+        return self.page()
 
 
 PLACES = {

@@ -62,11 +62,11 @@ def link(page: str, label: str, /, **query: object) -> None:
     """`page` is a URL path, and `label` is plain text. It is greyed out for a role that cannot use the page."""
     place = PLACES[page]
     label = f":blue[{plain(label)}]" if can(place.takes) else plain(label)
-    st.page_link(place.page(), label=label, query_params=_query(query), disabled=not can(place.takes))
+    st.page_link(place.target, label=label, query_params=_query(query), disabled=not can(place.takes))
 
 
 def go(page: str, /, **query: object) -> NoReturn:
-    st.switch_page(PLACES[page].page(), query_params=_query(query))
+    st.switch_page(PLACES[page].target, query_params=_query(query))
 
 
 def pick_criterion(among: Mapping[str, str] | None = None, *, retired: bool = False) -> str:

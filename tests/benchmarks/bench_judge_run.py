@@ -13,6 +13,7 @@ import time
 from pathlib import Path
 
 from governance.services.accounts.saved_login import save_login
+from governance.services.calibrating.history import history
 from tests.benchmarks.results import Result
 from tests.support.judging import add, bring
 from tests.support.mock_model import MockModel, fails_bad
@@ -59,7 +60,7 @@ def run():
         save_login(team.owner)
         command = ["-m", "governance", "judge", "run", "polite", "--judge", "mock", "--concurrency", CONCURRENCY]
         ours = rates(model, command, GOVERNANCE_HOME=str(team.home), GOVERNANCE_DATABASE_URL="", GOVERNANCE_TOKEN="")
-        assert team.view().latest.tally.cases == CASES
+        assert history(team.owner, "polite")[-1].figures.tally.cases == CASES
         team.workspace.database.close()
         bodies = Path(name) / "bodies.json"
         bodies.write_text(json.dumps([request.body for request in model.requests]))

@@ -16,7 +16,7 @@ from tests.browser.visitor import Visitor, launched
 from tests.support.servers import Server
 from tests.support.team import PASSWORD
 
-ROUNDS, WINDOWS = 9, 20
+ROUNDS, WINDOWS = 15, 20
 TITLES = [place.title for place in PLACES.values()]
 
 # From the click until the script has ended, nothing of the old page is left, and every chart and table is drawn.

@@ -5,7 +5,7 @@ from sqlalchemy import Engine, event
 
 from governance.errors import NotFound
 from governance.rules.words import Label, Origin, Verdict
-from governance.services.alerting.overview import first_steps, glance
+from governance.services.alerting.overview import first_steps, today
 from governance.services.auditing import checkpoints
 from governance.services.auditing.verify import verify
 from governance.services.calibrating import breakdown
@@ -136,5 +136,5 @@ def test_a_lapsed_criterion_is_never_the_one_left_off_the_overview(team):
     for key in ("first", "second", "third"):
         team.blocking(key)
     standing.stop(team.manager, "third", "Complaints.")
-    found = glance(team.viewer, 2)
+    found = today(team.viewer, 2).glance
     assert ([view.key for view in found.shown], found.counts) == (["third", "first"], {"block": 3})

@@ -58,17 +58,20 @@ def _facts(db: Session, of: Sequence[Criterion], plans: dict[int, Plan], now: da
         )
 
 
-def items(caller: Caller) -> list[Item]:
-    """Every item in the workspace, the most urgent first. `mine` marks those that the caller can act on."""
-    now = caller.now()
-    with caller.workspace.database.reading() as db:
-        person_id, people = caller.actor(db).person_id, everyone(db)
-        of = db.exec(select(Criterion).where(~col(Criterion.retired))).all()
-        plans = reviews.open_plans(db, of)
-        found = [item for facts in _facts(db, of, plans, now) for item in attention.about(facts)]
-        found += attention_waiting.items(db, {c.id: c for c in of}, plans, people, person_id, now)
+def items_about(db: Session, of: Sequence[Criterion], person_id: int | None, now: datetime) -> list[Item]:
+    """The most urgent first. `mine` marks those that this person can act on."""
+    people, plans = everyone(db), reviews.open_plans(db, of)
+    found = [item for facts in _facts(db, of, plans, now) for item in attention.about(facts)]
+    found += attention_waiting.items(db, {c.id: c for c in of}, plans, people, person_id, now)
     for item in found:
         item.mine = person_id in item.for_ids
         item.people = [people[person].name for person in dict.fromkeys(item.for_ids)]
     order = list(Urgency)
     return sorted(found, key=lambda item: (order.index(item.urgency), item.kind == "review", item.key, item.identity))
+
+
+def items(caller: Caller) -> list[Item]:
+    """Every item in the workspace."""
+    with caller.workspace.database.reading() as db:
+        person_id, of = caller.actor(db).person_id, db.exec(select(Criterion).where(~col(Criterion.retired))).all()
+        return items_about(db, of, person_id, caller.now())

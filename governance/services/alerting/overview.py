@@ -1,18 +1,22 @@
-"""The reads behind the Overview: the five first steps, and the three tiers at a glance."""
+"""The reads behind the Overview: the five first steps, what needs attention, and the three tiers at a glance."""
 
 from collections import Counter
+from collections.abc import Sequence
+from datetime import datetime
 from typing import Any, NamedTuple
 
-from sqlmodel import col, select
+from sqlmodel import Session, col, select
 from sqlmodel.sql.expression import SelectOfScalar
 
 from governance.rules.words import Tier
+from governance.services.alerting.attention import Item, items_about
 from governance.services.caller import Caller
 from governance.services.enforcing import overrides
 from governance.services.rulebook import standing
 from governance.services.rulebook.criterion_views import CriterionView, views
 from governance.store.tables.decisions import Decision, DecisionState
 from governance.store.tables.evidence import CaseLabel, Plan, PlanState
+from governance.store.tables.evidence import Measurement as Measurement
 from governance.store.tables.registry import Criterion
 
 
@@ -42,14 +46,30 @@ class Glance(NamedTuple):
     """By tier."""
     shown: list[CriterionView]
     overridden: set[int]
+    latest: dict[int, Measurement]
+    """By criterion id."""
 
 
-def glance(caller: Caller, most: int) -> Glance:
-    """Up to `most` criteria of each tier, with whatever has lapsed or is overridden first."""
-    with caller.reading() as db:
-        now = caller.now()
+def _glance(db: Session, every: Sequence[Criterion], most: int, now: datetime) -> Glance:
+    standings, overridden = standing.standings(db, every, now), set(overrides.in_force(db, every, now))
+    ordered = sorted(every, key=lambda each: not (standings[each.id].reasons or each.id in overridden))
+    shown = [each for tier in Tier for each in [one for one in ordered if one.tier == tier][:most]]
+    newest = select(Measurement).where(col(Measurement.id).in_({each.latest_id or 0 for each in shown}))
+    latest = {measured.criterion_id: measured for measured in db.exec(newest)}
+    return Glance(Counter(each.tier for each in every), views(db, shown, now), overridden, latest)
+
+
+class Today(NamedTuple):
+    items: list[Item]
+    titles: dict[str, str]
+    """By key."""
+    glance: Glance
+
+
+def today(caller: Caller, most: int) -> Today:
+    """The glance has up to `most` criteria of each tier, with whatever has lapsed or is overridden first."""
+    with caller.workspace.database.reading() as db:
+        person_id, now = caller.actor(db).person_id, caller.now()
         every = db.exec(select(Criterion).where(~col(Criterion.retired)).order_by(col(Criterion.id))).all()
-        standings, overridden = standing.standings(db, every, now), set(overrides.in_force(db, every, now))
-        ordered = sorted(every, key=lambda each: not (standings[each.id].reasons or each.id in overridden))
-        shown = [each for tier in Tier for each in [one for one in ordered if one.tier == tier][:most]]
-        return Glance(Counter(each.tier for each in every), views(db, shown, now), overridden)
+        titles = {each.key: each.title for each in every}
+        return Today(items_about(db, every, person_id, now), titles, _glance(db, every, most, now))

@@ -12,7 +12,7 @@ from governance.services.caller import Caller
 from governance.services.judging.judge_versions import Judge
 from governance.services.rulebook import criteria, standing
 from governance.services.rulebook.registry import CriterionSpec, spec_of
-from governance.store.tables.evidence import Finding, Measurement
+from governance.store.tables.evidence import Finding
 from governance.store.tables.registry import Criterion as Criterion
 from governance.store.tables.registry import Wording as Wording
 
@@ -26,7 +26,6 @@ class CriterionView:
     findings: list[Finding]
     judge: Judge | None
     """The one that may block."""
-    latest: Measurement | None
     people: dict[int, Person]
 
     @property
@@ -66,8 +65,6 @@ def views(db: Session, of: Sequence[Criterion], now: datetime) -> list[Criterion
     wordings = select(Wording).join(Criterion).where(in_use, col(Criterion.id).in_([c.id for c in of]))
     words = {(wording.criterion_id, wording.version): wording for wording in db.exec(wordings)}
     judges = {j.id: j for j in db.exec(select(Judge).where(col(Judge.id).in_({c.judge_id or 0 for c in of})))}
-    newest = select(Measurement).where(col(Measurement.id).in_({c.latest_id or 0 for c in of}))
-    latest = {measured.criterion_id: measured for measured in db.exec(newest)}
     findings, people = standing.findings_in_force(db, of), everyone(db)
     return [
         CriterionView(
@@ -77,7 +74,6 @@ def views(db: Session, of: Sequence[Criterion], now: datetime) -> list[Criterion
             standing=standing.standing_from(c, findings[c.id], now),
             findings=findings[c.id],
             judge=judges.get(c.judge_id or 0),
-            latest=latest.get(c.id),
             people=people,
         )
         for c in of

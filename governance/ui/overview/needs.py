@@ -4,11 +4,8 @@ from math import ceil
 
 import streamlit as st
 
-from governance.services.alerting import attention
 from governance.services.alerting.attention import Item
-from governance.services.rulebook.choices import criterion_titles
 from governance.ui.places import PLACES
-from governance.ui.session import caller
 from governance.ui.text import for_page, plain
 from governance.ui.widgets import badge, link
 
@@ -20,29 +17,27 @@ _URGENCIES = {
 }
 
 
-def _show_items(items: list[Item], key: str) -> None:
-    pages, titles = ceil(len(items) / PAGE), criterion_titles(caller())
+def _show_items(items: list[Item], titles: dict[str, str], key: str) -> None:
+    pages = ceil(len(items) / PAGE)
     rows = st.container(border=True, key=f"needs-{key}")
     page = st.pagination(pages, key=key) if pages > 1 else 1
     for item in items[(page - 1) * PAGE : page * PAGE]:
         waits = f" It waits for {plain(', '.join(item.people))}." if item.people and not item.mine else ""
         with rows, st.container(horizontal=True, vertical_alignment="center"):
-            st.markdown(_URGENCIES[item.urgency], width=84)
-            what = f"**{plain(titles.get(item.key) or item.key)}** · {for_page(item.text)}"
+            what = f"{_URGENCIES[item.urgency]} **{plain(titles.get(item.key) or item.key)}** · {for_page(item.text)}"
             st.markdown(f"{what}  \n:gray[:small[{for_page(item.advice)}{waits}]]", width="stretch")
             link(item.page, f"Go to {PLACES[item.page].title}", **item.query)
 
 
-def show() -> None:
-    items = attention.items(caller())
+def show(items: list[Item], titles: dict[str, str]) -> None:
     mine, theirs = [item for item in items if item.mine], [item for item in items if not item.mine]
     st.subheader("What needs you today", anchor=False)
     if mine:
-        _show_items(mine, "overview.mine")
+        _show_items(mine, titles, "overview.mine")
     else:
         st.markdown(":green[:material/check_circle:] Nothing waits for you.")
     if theirs:
         label = f"Waiting for others: {len(theirs):,}"
         with st.expander(label, expanded=not mine, key="overview.others", type="compact", on_change="rerun") as others:
             if others.open:
-                _show_items(theirs, "overview.theirs")
+                _show_items(theirs, titles, "overview.theirs")

@@ -5,11 +5,10 @@ import streamlit as st
 from governance.rules import phrases
 from governance.rules.standing import CAUSES
 from governance.rules.words import MeasurementKind, Tier
-from governance.services.alerting.overview import glance
+from governance.services.alerting.overview import Glance, Measurement
 from governance.services.rulebook.criterion_views import CriterionView
 from governance.stats.rates import State
 from governance.ui.marks import marks, name_link, name_of
-from governance.ui.session import caller
 from governance.ui.text import plain
 from governance.ui.widgets import link, side_by_side, state_badge, tier_badge
 
@@ -21,12 +20,11 @@ _EMPTY = {
 }
 
 
-def _state(view: CriterionView) -> str:
-    latest = view.latest
+def _state(view: CriterionView, latest: Measurement | None) -> str:
     if reasons := view.standing.reasons:
         return CAUSES[reasons[0]]
     if until := view.standing.holds_until:
-        return f"Lasts until {phrases.day(until)}"
+        return f"Lasts until {phrases.day(until)}".replace(" ", "&nbsp;")
     if view.criterion.tier == Tier.SIGN:
         return plain(f"Cases go to {', '.join(person.name for person in view.signers or [view.owner])}")
     if latest is None or latest.wording != view.criterion.basis:
@@ -36,8 +34,8 @@ def _state(view: CriterionView) -> str:
     return f"{opening} {phrases.catches(latest.tally.bad)}"
 
 
-def show() -> None:
-    counts, views, set_aside = glance(caller(), SHOWN)
+def show(glance: Glance) -> None:
+    counts, views, set_aside, latest = glance
     st.subheader("What each judge may do", anchor=False)
     for tier, column in zip(Tier, side_by_side(len(Tier), border=True), strict=True):
         own = [view for view in views if view.criterion.tier == tier]
@@ -51,6 +49,6 @@ def show() -> None:
                 with st.container(gap=None):
                     name_link("calibration", name_of(view.criterion), criterion=view.key)
                     marked = marks(view.criterion, view.standing, view.criterion.id in set_aside, tier=False)
-                    st.markdown(f"{marked} :small[{_state(view)}]")
+                    st.markdown(f"{marked} :small[{_state(view, latest.get(view.criterion.id))}]")
             if counts[tier] > SHOWN:
                 link("rules", f"See all {counts[tier]:,}", tier=tier)

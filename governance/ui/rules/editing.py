@@ -50,7 +50,7 @@ def _typed(key: str, draft: Draft) -> tuple[CriterionSpec, str]:
 
 def _costs(view: CriterionView, spec: CriterionSpec, trial: Edited) -> tuple[str, ...]:
     reworded = (spec.question, spec.guidance) != (view.wording.question, view.wording.guidance)
-    afresh = reworded and view.criterion.tier != Tier.BLOCK and view.latest
+    afresh = reworded and view.criterion.tier != Tier.BLOCK and view.criterion.latest_id
     rewording = "New wording starts the evidence afresh: labels, verdicts and any plan stay with the old one."
     return tuple(filter(None, (trial.warning, rewording if afresh else "")))
 

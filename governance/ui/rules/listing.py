@@ -52,7 +52,7 @@ def show() -> None:
     found = _filtered(every)
     if not found:
         st.markdown("No criterion matches. Clear the search or a filter.")
-    pages, rows = ceil(len(found) / PAGE), st.container(gap="xsmall")
+    pages, rows = ceil(len(found) / PAGE), st.container(gap="xsmall", key="registry")
     page = st.pagination(pages, key=f"rules.page.{len(found)}") if pages > 1 else 1
     shown = found[(page - 1) * PAGE : page * PAGE]
     set_aside = overridden(caller(), [view.criterion for view in shown])
@@ -98,13 +98,13 @@ def _filtered(every: list[CriterionView]) -> list[CriterionView]:
 def _show_row(view: CriterionView, set_aside: bool) -> None:
     criterion = view.criterion
     risks = " ".join(badge(phrases.RISKS[Risk(risk)]) for risk in criterion.risks)
-    words, terms = st.container(border=True).columns([5, 3], vertical_alignment="center")
-    with words, st.container(gap=None):
+    row = st.container(border=True, horizontal=True, vertical_alignment="center")
+    with row.container(gap=None):
         name_link("rules", name_of(criterion), criterion=view.key)
         question = " ".join(view.wording.question.split())
         st.markdown(plain(question[:LONGEST_SHOWN] + "…" * (len(question) > LONGEST_SHOWN)))
     about = plain(f"{criterion.scope} · {view.owner.name}")
-    terms.markdown(f"{marks(criterion, view.standing, set_aside)} {risks}  \n:gray[:small[{about}]]")
+    row.markdown(f"{marks(criterion, view.standing, set_aside)} {risks}  \n:gray[:small[{about}]]")
 
 
 def _apply(upload: Upload) -> None:
