@@ -28,6 +28,13 @@ def test_a_code_judge_is_added_run_and_calibrated(team, visit):
     v.sees("Calibration met: the judge catches 20 of 20").click("Replay").click("Start").sees("lost none")
 
 
+def test_versions_with_no_case_in_common_lead_to_getting_some(team, visit):
+    team.criterion()
+    team.bring(team.rows(2, 2)), team.bring(team.rows(2, 2), judge="other")
+    v = visit(team.owner).open("judges", section="Compare").sees("no labelled case in common")
+    v.screenshot("judges-apart").click("Run a judge").sees("Its judges run elsewhere")
+
+
 def test_a_model_is_approved_run_past_its_tab_taught_and_compared(team, visit, model):
     team.criterion()
     bring(team, 4, 2), bring(team, 0, 13, marked="sly", critique=MARKUP)

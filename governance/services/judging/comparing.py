@@ -93,7 +93,8 @@ class Comparison:
     def lines(self) -> list[str]:
         if not self.classes():
             return [
-                f"{self.old} and {self.new} have judged no labelled case in common. Run both on cases already seen."
+                f"{self.old} and {self.new} have judged no labelled case in common. Run both on cases already seen, "
+                "or import the verdicts of one that runs elsewhere."
             ]
         return [
             *(self._line(noun, change) for noun, change in self.classes().items()),

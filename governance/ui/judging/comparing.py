@@ -6,10 +6,10 @@ from governance.services.judging import comparing
 from governance.services.judging.comparing import Comparison, Price
 from governance.services.judging.judge_edits import Version
 from governance.ui.cases import show_case
-from governance.ui.judging.picking import chosen, exact
+from governance.ui.judging.picking import SECTION, chosen, exact
 from governance.ui.session import caller
 from governance.ui.text import plain
-from governance.ui.widgets import badge
+from governance.ui.widgets import badge, link
 
 _CHANGES = {"fixed": ("Fixed", "green", "check"), "broke": ("Broke", "red", "close")}
 
@@ -38,6 +38,9 @@ def show_comparing(key: str, versions: list[Version]) -> None:
     found = comparing.compare(caller(), key, old, new)
     if not found.classes():
         st.info(plain(found.lines()[0]), icon=":material/info:")
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.button("Run a judge", on_click=st.session_state.update, args=({SECTION: "Run"},))
+            link("import", "Import verdicts", criterion=key)
         return
     *results, caveat = found.lines()
     st.markdown("\n".join(f"- {plain(line)}" for line in results))
