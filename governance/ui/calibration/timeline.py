@@ -21,13 +21,13 @@ FOOTNOTE = "Whiskers and shading show the likely range. A calibration is met whe
 
 def _layout(points: list[Point], happened: list[Event], span: list[str]) -> dict[str, Any]:
     layout: dict[str, Any] = {
-        "height": 450,
+        "height": 460,
         # A margin that has to grow, or ticks that are left to turn, have the browser measure and draw again.
-        "margin": {"l": 44, "r": 64, "t": 42, "b": 62},
+        "margin": {"l": 44, "r": 64, "t": 50, "b": 62},
         "hovermode": "closest",
         "dragmode": False,
         "showlegend": True,
-        "legend": {"orientation": "h", "x": 1, "xanchor": "right", "y": 1, "yanchor": "bottom"}
+        "legend": {"orientation": "h", "x": 1, "xanchor": "right", "y": 1.02, "yanchor": "bottom"}
         | {"itemclick": False, "itemdoubleclick": False},
         "xaxis": {"type": "date", "range": span, "anchor": "y2", "fixedrange": True, "tickangle": 0},
         "yaxis3": {"domain": (0.9, 1), "range": (-0.4, 1.4), "visible": False, "fixedrange": True},
