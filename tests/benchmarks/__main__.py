@@ -3,10 +3,12 @@
 import os
 import platform
 import sys
-from importlib import import_module
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 
 from governance.cli.output import say, say_table, warn
+from tests.benchmarks.results import results_of
 
 
 def row(result):
@@ -22,6 +24,8 @@ names = sys.argv[1:] or sorted(path.stem.removeprefix("bench_") for path in Path
 results = []
 for name in names:
     warn(f"Running {name}")
-    results += import_module(f"tests.benchmarks.bench_{name}").run()
+    # Each in a new process: a child's peak memory reads no lower than its parent's, which an earlier benchmark raises.
+    with ProcessPoolExecutor(1, get_context("spawn")) as alone:
+        results += alone.submit(results_of, name).result()
 say(f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
 say_table(["Benchmark", "Ours", "Baseline", "Ratio", "Target", ""], map(row, results))

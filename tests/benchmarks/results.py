@@ -1,6 +1,7 @@
 """What a benchmark reports: our figure beside a baseline from the same run."""
 
 from dataclasses import dataclass
+from importlib import import_module
 
 
 @dataclass(frozen=True)
@@ -21,3 +22,7 @@ class Result:
     def holds(self):
         under = self.at_most is None or self.ratio <= self.at_most
         return under and (self.at_least is None or self.ratio >= self.at_least)
+
+
+def results_of(name):
+    return import_module(f"tests.benchmarks.bench_{name}").run()
