@@ -16,21 +16,22 @@ from governance.ui.calibration.panels import PANELS, legend, likely_range, trace
 from governance.ui.widgets import chart
 
 YEAR = timedelta(days=365)
+AXIS = {"fixedrange": True, "zeroline": False, "automargin": False, "tickangle": 0, "ticklabeloverflow": "allow"}
+"""Left to fit the ticks itself, Plotly measures each one and then draws the whole chart again."""
 FOOTNOTE = "Whiskers and shading show the likely range. A calibration is met when all of it clears the bar."
 
 
 def _layout(points: list[Point], happened: list[Event], span: list[str]) -> dict[str, Any]:
     layout: dict[str, Any] = {
         "height": 460,
-        # A margin that has to grow, or ticks that are left to turn, have the browser measure and draw again.
         "margin": {"l": 44, "r": 64, "t": 50, "b": 62},
         "hovermode": "closest",
         "dragmode": False,
         "showlegend": True,
         "legend": {"orientation": "h", "x": 1, "xanchor": "right", "y": 1.02, "yanchor": "bottom"}
         | {"itemclick": False, "itemdoubleclick": False},
-        "xaxis": {"type": "date", "range": span, "anchor": "y2", "fixedrange": True, "tickangle": 0},
-        "yaxis3": {"domain": (0.9, 1), "range": (-0.4, 1.4), "visible": False, "fixedrange": True},
+        "xaxis": AXIS | {"type": "date", "range": span, "anchor": "y2"},
+        "yaxis3": AXIS | {"domain": (0.9, 1), "range": (-0.4, 1.4), "visible": False},
         "annotations": [
             {"text": FOOTNOTE, "xref": "paper", "yref": "paper"}
             | {"x": 0, "y": 0, "yanchor": "top", "yshift": -40, "showarrow": False}
@@ -48,7 +49,7 @@ def _layout(points: list[Point], happened: list[Event], span: list[str]) -> dict
     for panel in PANELS:
         bar = panel.rate(points[-1].figures).bar
         axis = {"domain": panel.domain, "range": (max(lowest - 0.08, -0.02), 1.02), "tickformat": ".0%", "nticks": 4}
-        layout[panel.axis.replace("y", "yaxis")] = axis | {"fixedrange": True, "zeroline": False}
+        layout[panel.axis.replace("y", "yaxis")] = AXIS | axis
         note = {"xref": "paper", "xanchor": "left", "showarrow": False}
         title = {"text": f"<b>{panel.title}</b> ({panel.name})", "yref": "paper", "yanchor": "bottom"}
         layout["annotations"] += [
