@@ -6,9 +6,9 @@ from datetime import datetime
 from sqlmodel import Session, col, select
 
 from governance.rules.access import Act, may
+from governance.services.rulebook import criteria
 from governance.store.tables.gate import Deputy
 from governance.store.tables.people import AccountState, Person
-from governance.store.tables.registry import Criterion
 
 Duties = dict[str, list[str]]
 """Keys of criteria, by what the person is to them."""
@@ -19,7 +19,7 @@ _TAKES = {OWNER: Act.MANAGE, SUCCESSOR: Act.MANAGE, REFERENCE: Act.LABEL, SIGNER
 def duties(db: Session, now: datetime) -> defaultdict[int, Duties]:
     """By person."""
     found: defaultdict[int, Duties] = defaultdict(dict)
-    in_use = {c.id: c for c in db.exec(select(Criterion).where(~col(Criterion.retired)).order_by(col(Criterion.id)))}
+    in_use = {c.id: c for c in criteria.in_use(db)}
     for c in in_use.values():
         named = [(OWNER, c.owner_id), (REFERENCE, c.reference_id), (SUCCESSOR, c.successor_id)]
         for duty, person_id in [*named, *((SIGNER, signer) for signer in c.signer_ids)]:

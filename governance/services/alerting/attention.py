@@ -15,7 +15,7 @@ from governance.services.accounts.people import everyone
 from governance.services.alerting import attention_waiting
 from governance.services.calibrating import reviews
 from governance.services.caller import Caller
-from governance.services.rulebook import standing
+from governance.services.rulebook import criteria, standing
 from governance.store.tables.evidence import Finding, Plan
 from governance.store.tables.labelling import Draw, Purpose, Skip
 from governance.store.tables.record import Entry
@@ -73,5 +73,5 @@ def items_about(db: Session, of: Sequence[Criterion], person_id: int | None, now
 def items(caller: Caller) -> list[Item]:
     """Every item in the workspace."""
     with caller.workspace.database.reading() as db:
-        person_id, of = caller.actor(db).person_id, db.exec(select(Criterion).where(~col(Criterion.retired))).all()
-        return items_about(db, of, person_id, caller.now())
+        person_id = caller.actor(db).person_id
+        return items_about(db, criteria.in_use(db), person_id, caller.now())

@@ -12,7 +12,7 @@ from governance.rules.words import Tier
 from governance.services.alerting.attention import Item, items_about
 from governance.services.caller import Caller
 from governance.services.enforcing import overrides
-from governance.services.rulebook import standing
+from governance.services.rulebook import criteria, standing
 from governance.services.rulebook.criterion_views import CriterionView, views
 from governance.store.tables.decisions import Decision, DecisionState
 from governance.store.tables.evidence import CaseLabel, Plan, PlanState
@@ -70,6 +70,6 @@ def today(caller: Caller, most: int) -> Today:
     """The glance has up to `most` criteria of each tier, with whatever has lapsed or is overridden first."""
     with caller.workspace.database.reading() as db:
         person_id, now = caller.actor(db).person_id, caller.now()
-        every = db.exec(select(Criterion).where(~col(Criterion.retired)).order_by(col(Criterion.id))).all()
+        every = criteria.in_use(db)
         titles = {each.key: each.title for each in every}
         return Today(items_about(db, every, person_id, now), titles, _glance(db, every, most, now))

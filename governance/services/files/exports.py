@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from sqlmodel import Session, col, select
+from sqlmodel import Session
 
 from governance.errors import BadInput
 from governance.intake.team_sheets import TEMPLATES
@@ -89,7 +89,7 @@ def _sheet(caller: Caller, wanted: Export) -> Iterator[Sheet]:
         if wanted.what == "rules":
             yield Sheet(_RULES, _rules(db, caller))
         elif wanted.what == "history":
-            of = [criteria.find(db, wanted.key)] if wanted.key else _in_use(db)
+            of = [criteria.find(db, wanted.key)] if wanted.key else criteria.in_use(db)
             yield Sheet(_HISTORY, (row for criterion in of for row in _history(db, criterion)))
         elif wanted.what == "blind-sheet":
             yield _blind_sheet(db, criteria.find(db, wanted.key), wanted)
@@ -97,12 +97,8 @@ def _sheet(caller: Caller, wanted: Export) -> Iterator[Sheet]:
             yield _evidence(db, caller, criteria.find(db, wanted.key), wanted)
 
 
-def _in_use(db: Session) -> Sequence[Criterion]:
-    return db.exec(select(Criterion).where(~col(Criterion.retired)).order_by(col(Criterion.id))).all()
-
-
 def _rules(db: Session, caller: Caller) -> Iterator[Cells]:
-    for view in views(db, _in_use(db), caller.now()):
+    for view in views(db, criteria.in_use(db), caller.now()):
         fields = view.as_json()
         yield ["; ".join(value) if isinstance(value, list) else value for value in map(fields.get, _RULES)]
 

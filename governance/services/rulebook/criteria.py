@@ -1,10 +1,11 @@
 """Looking up a criterion and its parts, inside a use case."""
 
+from collections.abc import Sequence
 from dataclasses import fields
 from difflib import get_close_matches
 
 from sqlalchemy import bindparam
-from sqlmodel import Session, select
+from sqlmodel import Session, col, select
 
 from governance.errors import BadInput, NotFound, Refused
 from governance.rules.criterion import Rule
@@ -25,6 +26,11 @@ def find(db: Session, key: str) -> Criterion:
         hint = f"Did you mean {close[0]}?" if close else "`governance rules list` shows those there are."
         raise NotFound(f"There is no criterion {key}. {hint}")
     return criterion
+
+
+def in_use(db: Session) -> Sequence[Criterion]:
+    """Those not retired, oldest first."""
+    return db.exec(select(Criterion).where(~col(Criterion.retired)).order_by(col(Criterion.id))).all()
 
 
 def to_change(tx: Tx, key: str) -> Criterion:

@@ -4,7 +4,6 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import Field
-from sqlmodel import col, select
 
 from governance.errors import BadInput, Refused
 from governance.intake.rules_yaml import read_rules, write_rules
@@ -17,7 +16,7 @@ from governance.services.inputs import AnyCase, parsed
 from governance.services.judging import addresses, judge_versions
 from governance.services.judging.judge_versions import Judges
 from governance.services.rulebook import criteria, registry
-from governance.services.rulebook.criterion_views import Criterion, CriterionView, views
+from governance.services.rulebook.criterion_views import CriterionView, views
 from governance.services.rulebook.registry import CriterionSpec, Edited
 from governance.services.workspace import Tx
 
@@ -41,8 +40,7 @@ def _exported(view: CriterionView, judges: Judges) -> dict[str, Any]:
 
 def export(caller: Caller) -> str:
     with caller.reading() as db:
-        in_use = db.exec(select(Criterion).where(~col(Criterion.retired)).order_by(col(Criterion.id))).all()
-        found = views(db, in_use, caller.now())
+        found = views(db, criteria.in_use(db), caller.now())
         return HEADER + write_rules([_exported(view, Judges.of(db, view.criterion)) for view in found])
 
 
